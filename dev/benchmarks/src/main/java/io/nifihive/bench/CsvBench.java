@@ -1,4 +1,7 @@
 package io.nifihive.bench;
+import org.apache.nifi.util.MockComponentLog;
+import org.apache.hadoop.fs.FileUtil;
+import java.util.List;
 
 import io.nifihive.core.format.FileType;
 import io.nifihive.core.sql.Sql;
@@ -24,6 +27,7 @@ import org.apache.nifi.util.TestRunners;
 /** The whole load of a CSV file into Snappy Parquet, in wall time. Our side is one task of the processor. */
 final class CsvBench {
     private static final Dataset DATA = Dataset.lineitem(Run.size(600_000));
+    private static final Map<String, String> STRING_FIELDS = Map.of("schema-access-strategy", "csv-header-derived", "Trim Fields", "false");
 
     private interface Sink {
         void accept(Record record) throws IOException;
@@ -34,35 +38,40 @@ final class CsvBench {
     static void local(Run run) throws Exception {
         byte[] csv = DATA.csv(',');
         Path ours = run.folder().resolve("csv-ours");
+        Path oursByHeader = run.folder().resolve("csv-ours-by-header");
         Path theirs = run.folder().resolve("csv-peer");
-        TestRunner runner = TestRunners.newTestRunner(new PutHDFSFile());
+        TestRunner runner = writer(ours);
         String reader = reader(runner, ",");
-        Map.of(
-                        "Record Reader",
-                        reader,
-                        "Directory",
-                        ours.toString(),
-                        "Filename",
-                        "lineitem",
-                        "File Type",
-                        "PARQUET",
-                        "Load Policy",
-                        "OVERWRITE")
-                .forEach(runner::setProperty);
+        runner.setProperty("Record Reader", reader);
+        TestRunner byHeader = writer(oursByHeader);
+        byHeader.setProperty("Record Reader", Runners.service(byHeader, new CSVReader(), STRING_FIELDS));
+        byHeader.setProperty(
+                "Output Fields",
+                DATA.columns().stream()
+                        .map(column -> column.name() + "," + column.type())
+                        .collect(Collectors.joining(";")));
+        RecordReaderFactory readers = runner.getControllerService(reader, RecordReaderFactory.class);
         long[] times = Stopwatch.bestWallTimes(
-                4,
+                5,
                 () -> load(runner, csv),
                 () -> {
                     try (AvroParquetPeer peer = new AvroParquetPeer(DATA.schema(), theirs)) {
-                        read(runner, reader, csv, peer::write);
+                        read(readers, csv, true, peer::write);
                     }
                 },
-                () -> read(runner, reader, csv, record -> {}));
+                () -> load(byHeader, csv),
+                () -> read(readers, csv, true, record -> {}),
+                () -> read(readers, csv, false, record -> {}));
         Digest expected = Digest.of(DATA);
-        Digest.ofFiles(ours, FileType.PARQUET, DATA.columns()).require(expected, "Our load");
         Digest.ofFiles(theirs, FileType.PARQUET, DATA.columns()).require(expected, "The peer");
+        for (Path folder : List.of(ours, oursByHeader)) {
+            Digest.ofFiles(folder, FileType.PARQUET, DATA.columns()).require(expected, "Our load");
+            run.checkSize("csv-to-parquet", FileUtil.getDU(folder.toFile()), Files.size(theirs));
+        }
         run.report("csv-to-parquet", times[1], times[0]);
-        run.report("reader-ceiling", times[2], times[0]);
+        run.report("csv-to-parquet-header", times[1], times[2]);
+        run.report("reader-ceiling", times[3], times[0]);
+        run.report("reader-ceiling-uncoerced", times[4], times[0]);
 
         Path file = Files.write(run.folder().resolve("lineitem.csv"), csv);
         if (run.wants("duckdb")) {
@@ -122,16 +131,23 @@ final class CsvBench {
                         "Value Separator", separator));
     }
 
+    private static TestRunner writer(Path folder) {
+        TestRunner runner = TestRunners.newTestRunner(new PutHDFSFile());
+        Map.of("Directory", folder.toString(), "Filename", "lineitem", "File Type", "PARQUET", "Load Policy", "OVERWRITE")
+                .forEach(runner::setProperty);
+        return runner;
+    }
+
     private static void load(TestRunner runner, byte[] csv) {
         runner.enqueue(csv);
         HiveTables.drain(runner);
     }
 
-    private static void read(TestRunner runner, String service, byte[] csv, Sink sink) throws Exception {
-        RecordReaderFactory readers = runner.getControllerService(service, RecordReaderFactory.class);
-        try (RecordReader reader =
-                readers.createRecordReader(Map.of(), new ByteArrayInputStream(csv), csv.length, runner.getLogger())) {
-            for (Record record = reader.nextRecord(); record != null; record = reader.nextRecord()) {
+    /** @param coerce true as NiFi's processors read, false as ours do */
+    private static void read(RecordReaderFactory readers, byte[] csv, boolean coerce, Sink sink) throws Exception {
+        try (RecordReader reader = readers.createRecordReader(
+                Map.of(), new ByteArrayInputStream(csv), csv.length, new MockComponentLog("reader", readers))) {
+            for (Record record = reader.nextRecord(coerce, false); record != null; record = reader.nextRecord(coerce, false)) {
                 sink.accept(record);
             }
         }

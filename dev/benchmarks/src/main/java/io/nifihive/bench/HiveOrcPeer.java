@@ -1,4 +1,5 @@
 package io.nifihive.bench;
+import java.util.TimeZone;
 
 import io.nifihive.api.Column;
 import io.nifihive.api.HiveType;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * it picks each conversion once, and it runs on the same version of ORC as ours.
  */
 final class HiveOrcPeer implements RecordSink {
+    private static final TimeZone ZONE = TimeZone.getDefault();
+
     private final UnaryOperator<@Nullable Object> rows;
     private final Writer writer;
 
@@ -68,8 +71,7 @@ final class HiveOrcPeer implements RecordSink {
             case Primitive.BIGINT -> value -> new LongWritable((Long) value);
             case Primitive.DOUBLE -> value -> new DoubleWritable((Double) value);
             case Primitive.DATE ->
-                value -> new DateWritableV2(
-                        (int) ((java.sql.Date) value).toLocalDate().toEpochDay());
+                value -> new DateWritableV2(day(((java.sql.Date) value).getTime()));
             case DecimalType decimal -> value -> new HiveDecimalWritable(HiveDecimal.create((BigDecimal) value));
             case ArrayType array -> list(bind(array.element()));
             case MapType map -> map(bind(map.key()), bind(map.value()));
@@ -77,6 +79,10 @@ final class HiveOrcPeer implements RecordSink {
             default -> value -> new Text((String) value);
         };
         return value -> value == null ? null : writable.apply(value);
+    }
+
+    private static int day(long millis) {
+        return (int) Math.floorDiv(millis + ZONE.getOffset(millis), 86_400_000L);
     }
 
     private static UnaryOperator<Object> list(UnaryOperator<@Nullable Object> elements) {

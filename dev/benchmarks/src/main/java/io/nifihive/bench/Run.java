@@ -20,6 +20,8 @@ public record Run(Path folder, List<String> lines) {
     /** Set for a trial with a fiftieth of the data and one round, which shows only that everything runs. */
     static final String QUICK = "quick";
 
+    private static final double LARGEST_SIZE = 1.05;
+
     public static void main(String[] arguments) {
         try {
             Suite.valueOf(arguments[0])
@@ -43,6 +45,12 @@ public record Run(Path folder, List<String> lines) {
             String result = String.format(Locale.ROOT, "%s %.2f%n", line, (double) peerNanos / ourNanos);
             Files.writeString(folder.resolve(RESULTS), result, StandardOpenOption.APPEND);
         }
+    }
+
+    void checkSize(String line, long ourBytes, long peerBytes) {
+        double size = (double) ourBytes / peerBytes;
+        note(line, "our file has %.3f of the peer's size", size);
+        check(size <= LARGEST_SIZE || Boolean.getBoolean(QUICK), "Our file is too large");
     }
 
     void note(String line, String format, Object... values) {

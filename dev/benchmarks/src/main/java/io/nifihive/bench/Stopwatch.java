@@ -1,4 +1,8 @@
 package io.nifihive.bench;
+import java.util.concurrent.Callable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.ArrayList;
 
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -25,6 +29,19 @@ final class Stopwatch {
             }
         }
         return best;
+    }
+
+    /** Of rounds that each time two contenders, the one whose ratio is the median. */
+    static long[] medianPair(int warmUps, int rounds, Callable<long[]> round) throws Exception {
+        List<long[]> pairs = new ArrayList<>();
+        for (int i = Boolean.getBoolean(Run.QUICK) ? 0 : -warmUps; i < Run.size(rounds); i++) {
+            long[] pair = round.call();
+            if (i >= 0) {
+                pairs.add(pair);
+            }
+        }
+        pairs.sort(Comparator.comparingDouble(pair -> (double) pair[0] / pair[1]));
+        return pairs.get(pairs.size() / 2);
     }
 
     static long[] bestWallTimes(int rounds, Work... contenders) throws Exception {

@@ -12,9 +12,8 @@ import org.apache.nifi.serialization.record.Record;
 
 /** From records to a Snappy file, in CPU time of the one thread that writes. */
 final class WriterBench {
+    private static final int WARM_UP_ROUNDS = 3;
     private static final int ROUNDS = 5;
-    private static final int RECORDS_AT_A_TIME = 200;
-    private static final double LARGEST_SIZE = 1.05;
 
     private interface Contender {
         RecordSink open(Dataset data, Path file) throws IOException;
@@ -42,43 +41,17 @@ final class WriterBench {
         }
         Path theirs = run.folder().resolve("peer");
         Path ours = run.folder().resolve("ours");
-        long[] times = Stopwatch.best(
+        long[] times = Stopwatch.medianPair(
+                WARM_UP_ROUNDS,
                 ROUNDS,
-                () -> write(data, peer, theirs),
-                () -> write(data, (same, file) -> new OurWriter(data.columns(), type, file), ours));
+                () -> TimedWrite.race(
+                        new TimedWrite(data, () -> peer.open(data, theirs)),
+                        new TimedWrite(data, () -> new OurWriter(data.columns(), type, ours))));
 
         Digest expected = Digest.of(data);
         Digest.ofFiles(theirs, type, data.columns()).require(expected, "The peer");
         Digest.ofFiles(ours, type, data.columns()).require(expected, "Our writer");
-        double size = (double) Files.size(ours) / Files.size(theirs);
-        run.note(line, "%,d rows; our file has %.3f of the peer's size", expected.rows(), size);
         run.report(line, times[0], times[1]);
-        Run.check(size <= LARGEST_SIZE || Boolean.getBoolean(Run.QUICK), "Our file is too large");
-    }
-
-    /** Records are made just before they are written, as a reader makes them, and that time is not counted. */
-    private static long write(Dataset data, Contender contender, Path file) throws IOException {
-        Iterator<Record> records = data.records().iterator();
-        List<Record> fresh = new ArrayList<>();
-        long making = 0;
-        long start = cpuTime();
-        try (RecordSink sink = contender.open(data, file)) {
-            do {
-                making -= cpuTime();
-                fresh.clear();
-                while (fresh.size() < RECORDS_AT_A_TIME && records.hasNext()) {
-                    fresh.add(records.next());
-                }
-                making += cpuTime();
-                for (Record record : fresh) {
-                    sink.write(record);
-                }
-            } while (!fresh.isEmpty());
-        }
-        return cpuTime() - start - making;
-    }
-
-    private static long cpuTime() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        run.checkSize(line, Files.size(ours), Files.size(theirs));
     }
 }

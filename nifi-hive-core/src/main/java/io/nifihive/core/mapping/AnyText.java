@@ -27,8 +27,8 @@ final class AnyText {
             // Written out in full, 1e99999999 would fill the heap.
             case BigDecimal number when Math.abs((long) number.scale()) > 1_000 -> number.toString();
             case java.sql.Date date -> date.toLocalDate().toString();
-            case Time time -> DateTimeFormatter.ISO_LOCAL_TIME.format(TimeConverter.wallClock(time));
-            case java.util.Date time -> ValueText.of(TimeConverter.wallClock(time));
+            case Time time -> DateTimeFormatter.ISO_LOCAL_TIME.format(new WallClock().time(time));
+            case java.util.Date time -> ValueText.of(new WallClock().time(time));
             case Object bytes when isBinary(bytes) -> decoded(column, bytes);
             case Object nested when isNested(nested) -> JsonValues.write(column, nested);
             default -> ValueText.of(value);

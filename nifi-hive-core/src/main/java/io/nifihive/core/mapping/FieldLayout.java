@@ -72,7 +72,10 @@ final class FieldLayout {
 
     /** A row with more cells than the header is shifted, and would put values into the wrong columns. */
     void checkWidth(Record record) {
-        if (hasInnerBlank && record.getRawFieldNames().contains(firstSurplus)) {
+        if (!record.getRawFieldNames().contains(firstSurplus)) {
+            return;
+        }
+        if (hasInnerBlank) {
             throw new BadDataException(
                     "Several columns of the file have no name, so the Record Reader shifts their values: name or delete them. "
                             + arrived().strip());

@@ -29,12 +29,24 @@ record StringConverter(Column column, int maximumLength) implements ValueConvert
 
     /** Every encoder writes half a surrogate pair as a question mark. */
     static void checkWhole(String column, String text) {
+        if (!mayHoldSurrogates(text)) {
+            return;
+        }
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
                 throw new DirtyValueException(
                         column, text, "it holds half of a surrogate pair, which no character set can store");
             }
         }
+    }
+
+    /** A loop with no branch, which the compiler turns into vector instructions. */
+    private static boolean mayHoldSurrogates(String text) {
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            bits |= text.charAt(i);
+        }
+        return bits >= Character.MIN_SURROGATE;
     }
 
     private static String withoutTrailingSpaces(String text) {

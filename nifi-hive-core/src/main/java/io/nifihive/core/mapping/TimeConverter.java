@@ -21,6 +21,7 @@ final class TimeConverter implements ValueConverter {
     private final Primitive type;
     private final ZoneId zone;
     private final TimeText texts;
+    private final WallClock clock = new WallClock();
     private final int digits;
     private final int nanosPerStep;
 
@@ -31,11 +32,6 @@ final class TimeConverter implements ValueConverter {
         this.texts = new TimeText(options, type == Primitive.DATE);
         this.digits = digits;
         this.nanosPerStep = (int) Math.pow(10, Converters.ALL_DIGITS - digits);
-    }
-
-    /** Readers build the old date classes from a wall-clock time in the JVM's zone; this is the way back. */
-    static LocalDateTime wallClock(java.util.Date value) {
-        return (value instanceof Timestamp timestamp ? timestamp : new Timestamp(value.getTime())).toLocalDateTime();
     }
 
     @Override
@@ -60,10 +56,10 @@ final class TimeConverter implements ValueConverter {
         return switch (value) {
             case null -> null;
             case String text -> texts.parse(Padding.strip(text));
-            case java.sql.Date date -> date.toLocalDate();
+            case java.sql.Date date -> clock.date(date);
             case Time ignored -> throw new DateTimeException("it is a time of day with no date");
             case java.util.Date time ->
-                type == Primitive.TIMESTAMP_WITH_LOCAL_TIME_ZONE ? time.toInstant() : wallClock(time);
+                type == Primitive.TIMESTAMP_WITH_LOCAL_TIME_ZONE ? time.toInstant() : clock.time(time);
             case LocalDate date -> date;
             case LocalDateTime time -> time;
             case Instant instant -> instant;

@@ -13,7 +13,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.Writer;
 import org.apache.orc.impl.WriterImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class OrcRowWriter implements RowWriter {
     private static final int BATCH_BYTES = 1 << 20;
 
     private final CountingStream out;
-    private final Writer writer;
+    private final WriterImpl writer;
     private final VectorizedRowBatch batch;
     private final VectorWriters vectors;
     private final VectorWriters.VectorWriter[] fields;
@@ -48,6 +47,7 @@ final class OrcRowWriter implements RowWriter {
         options.physicalWriter(new OrcOutput(out, options, forHive2));
         // With a physical writer given, ORC uses neither the file system nor the path.
         writer = new WriterImpl(null, new Path("stream"), options);
+        Dictionaries.replaceIn(writer);
         batch = schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, VectorizedRowBatch.DEFAULT_SIZE);
         vectors = new VectorWriters(calendar);
         fields = vectors.bind(columns, batch.cols);

@@ -1,4 +1,6 @@
 package io.nifihive.core.format.parquet;
+import io.nifihive.core.format.encoding.ValueDictionary;
+import io.nifihive.core.format.encoding.PageBuffer;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -166,7 +168,7 @@ final class ColumnChunk {
         levels.putSized(() -> definitions.encode(SmallInts.bitsFor(column.getMaxDefinitionLevel()), levels));
         Encoding encoding = encodeValues();
         pages.writePage(
-                BytesInput.concat(levels.view(), plain.view()),
+                BytesInput.concat(view(levels), view(plain)),
                 definitions.size(),
                 rows,
                 statistics.finish(nulls),
@@ -214,7 +216,7 @@ final class ColumnChunk {
     private void endDictionary() throws IOException {
         if (dictionary != null && dictionaryInUse) {
             pages.writeDictionaryPage(
-                    new DictionaryPage(dictionary.plain().view(), dictionary.size(), Encoding.PLAIN_DICTIONARY));
+                    new DictionaryPage(view(dictionary.plain()), dictionary.size(), Encoding.PLAIN_DICTIONARY));
         }
         dictionary = null;
     }
@@ -228,5 +230,9 @@ final class ColumnChunk {
                         ? BlockSplitBloomFilter.optimalNumOfBits(distinct.getAsLong(), falsePositives) / 8
                         : most,
                 most);
+    }
+
+    private static BytesInput view(PageBuffer buffer) {
+        return BytesInput.from(buffer.bytes(), 0, buffer.length());
     }
 }

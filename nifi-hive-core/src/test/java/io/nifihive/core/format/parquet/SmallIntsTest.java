@@ -1,4 +1,5 @@
 package io.nifihive.core.format.parquet;
+import io.nifihive.core.format.encoding.PageBuffer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
-package io.nifihive.core.format.parquet;
+package io.nifihive.core.format.encoding;
 
 import java.util.Arrays;
 
-/** The distinct values of a column chunk in their plain encoding, each with its id. */
-final class ValueDictionary {
+/** The distinct values of a stretch of a column, side by side and each with its id. */
+public final class ValueDictionary {
     /** Values made to collide must not make a load slow: after this many steps one just gets a second id. */
     private static final int LONGEST_SEARCH = 64;
 
@@ -19,7 +19,7 @@ final class ValueDictionary {
     private int size;
 
     /** @param encoded the number's bytes in the file's order */
-    int idOf(long encoded, int width) {
+    public int idOf(long encoded, int width) {
         int slot = slotOf(encoded);
         for (int steps = 0; slots[slot] != 0 && steps < LONGEST_SEARCH; steps++) {
             if (keys[slots[slot] - 1] == encoded) {
@@ -32,7 +32,7 @@ final class ValueDictionary {
     }
 
     /** @param prefix the bytes that its length takes before it, if any */
-    int idOf(byte[] value, int prefix) {
+    public int idOf(byte[] value, int prefix) {
         long hash = Arrays.hashCode(value);
         int slot = slotOf(hash);
         for (int steps = 0; slots[slot] != 0 && steps < LONGEST_SEARCH; steps++) {
@@ -48,19 +48,24 @@ final class ValueDictionary {
         return register(slot, hash);
     }
 
-    void copy(int id, PageBuffer out) {
+    public void copy(int id, PageBuffer out) {
         out.put(plain.bytes(), starts[id], starts[id + 1] - starts[id]);
     }
 
-    PageBuffer plain() {
+    /** Where a value starts in {@link #plain}; for the id after the last, where that one ends. */
+    public int start(int id) {
+        return starts[id];
+    }
+
+    public PageBuffer plain() {
         return plain;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    long memory() {
+    public long memory() {
         return plain.bytes().length + slots.length * 10L;
     }
 
