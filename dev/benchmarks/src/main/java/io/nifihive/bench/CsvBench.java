@@ -1,7 +1,4 @@
 package io.nifihive.bench;
-import org.apache.nifi.util.MockComponentLog;
-import org.apache.hadoop.fs.FileUtil;
-import java.util.List;
 
 import io.nifihive.core.format.FileType;
 import io.nifihive.core.sql.Sql;
@@ -14,20 +11,24 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.nifi.avro.AvroTypeUtil;
 import org.apache.nifi.csv.CSVReader;
 import org.apache.nifi.serialization.RecordReader;
 import org.apache.nifi.serialization.RecordReaderFactory;
 import org.apache.nifi.serialization.record.Record;
+import org.apache.nifi.util.MockComponentLog;
 import org.apache.nifi.util.TestRunner;
 import org.apache.nifi.util.TestRunners;
 
 /** The whole load of a CSV file into Snappy Parquet, in wall time. Our side is one task of the processor. */
 final class CsvBench {
     private static final Dataset DATA = Dataset.lineitem(Run.size(600_000));
-    private static final Map<String, String> STRING_FIELDS = Map.of("schema-access-strategy", "csv-header-derived", "Trim Fields", "false");
+    private static final Map<String, String> STRING_FIELDS =
+            Map.of("schema-access-strategy", "csv-header-derived", "Trim Fields", "false");
 
     private interface Sink {
         void accept(Record record) throws IOException;
@@ -133,7 +134,15 @@ final class CsvBench {
 
     private static TestRunner writer(Path folder) {
         TestRunner runner = TestRunners.newTestRunner(new PutHDFSFile());
-        Map.of("Directory", folder.toString(), "Filename", "lineitem", "File Type", "PARQUET", "Load Policy", "OVERWRITE")
+        Map.of(
+                        "Directory",
+                        folder.toString(),
+                        "Filename",
+                        "lineitem",
+                        "File Type",
+                        "PARQUET",
+                        "Load Policy",
+                        "OVERWRITE")
                 .forEach(runner::setProperty);
         return runner;
     }
@@ -147,7 +156,9 @@ final class CsvBench {
     private static void read(RecordReaderFactory readers, byte[] csv, boolean coerce, Sink sink) throws Exception {
         try (RecordReader reader = readers.createRecordReader(
                 Map.of(), new ByteArrayInputStream(csv), csv.length, new MockComponentLog("reader", readers))) {
-            for (Record record = reader.nextRecord(coerce, false); record != null; record = reader.nextRecord(coerce, false)) {
+            for (Record record = reader.nextRecord(coerce, false);
+                    record != null;
+                    record = reader.nextRecord(coerce, false)) {
                 sink.accept(record);
             }
         }

@@ -1,5 +1,4 @@
 package io.nifihive.bench;
-import java.util.TimeZone;
 
 import io.nifihive.api.Column;
 import io.nifihive.api.HiveType;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
@@ -70,8 +70,7 @@ final class HiveOrcPeer implements RecordSink {
             case Primitive.INT -> value -> new IntWritable((Integer) value);
             case Primitive.BIGINT -> value -> new LongWritable((Long) value);
             case Primitive.DOUBLE -> value -> new DoubleWritable((Double) value);
-            case Primitive.DATE ->
-                value -> new DateWritableV2(day(((java.sql.Date) value).getTime()));
+            case Primitive.DATE -> value -> new DateWritableV2(day(((java.sql.Date) value).getTime()));
             case DecimalType decimal -> value -> new HiveDecimalWritable(HiveDecimal.create((BigDecimal) value));
             case ArrayType array -> list(bind(array.element()));
             case MapType map -> map(bind(map.key()), bind(map.value()));

@@ -1,10 +1,10 @@
 package io.nifihive.bench;
-import java.util.concurrent.Callable;
+
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ArrayList;
-
-import java.util.Arrays;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** Measures contenders in turns, so that a slow spell of the machine hits them alike, and keeps each one's best. */

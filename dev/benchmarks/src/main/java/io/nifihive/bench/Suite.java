@@ -6,7 +6,16 @@ import java.util.List;
 enum Suite {
     PARQUET("2g", false, WriterBench::parquet, "parquet-write", "parquet-write-wide", "parquet-write-nested"),
     ORC("2g", false, WriterBench::orc, "orc-write", "orc-write-wide", "orc-write-nested"),
-    CSV("2g", false, CsvBench::local, "csv-to-parquet", "csv-to-parquet-header", "reader-ceiling", "reader-ceiling-uncoerced", "duckdb", "spark"),
+    CSV(
+            "2g",
+            false,
+            CsvBench::local,
+            "csv-to-parquet",
+            "csv-to-parquet-header",
+            "reader-ceiling",
+            "reader-ceiling-uncoerced",
+            "duckdb",
+            "spark"),
     HIVE_INSERT("2g", true, CsvBench::hive, "hive-insert"),
     SMALL_FLOWFILES("2g", true, SmallFlowFilesBench::run, "small-flowfiles"),
     READERS("2g", true, ReaderBench::run, "jdbc-read", "file-read"),

@@ -2,13 +2,8 @@ package io.nifihive.bench;
 
 import io.nifihive.core.format.FileType;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
-import org.apache.nifi.serialization.record.Record;
 
 /** From records to a Snappy file, in CPU time of the one thread that writes. */
 final class WriterBench {

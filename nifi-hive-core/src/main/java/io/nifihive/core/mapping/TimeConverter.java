@@ -3,7 +3,6 @@ package io.nifihive.core.mapping;
 import io.nifihive.api.HiveType.Primitive;
 import io.nifihive.core.types.DirtyValueException;
 import java.sql.Time;
-import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

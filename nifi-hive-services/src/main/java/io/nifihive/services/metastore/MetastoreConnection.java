@@ -6,14 +6,18 @@ import io.nifihive.api.TableName;
 import io.nifihive.services.metastore.MetastoreCalls.Call;
 import io.nifihive.services.metastore.MetastoreEndpoints.Endpoint;
 import io.nifihive.services.pool.BoundedPool;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
@@ -25,6 +29,11 @@ import org.apache.thrift.transport.TTransport;
 final class MetastoreConnection implements BoundedPool.Member {
     private static final ClientCapabilities CAPABILITIES =
             new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES));
+
+    private static final int FEW_PARTITIONS = 10;
+
+    /** The metastore spells a single name anew before it looks, and these are the names that every Hive spells alike. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("(?:[a-z0-9_]+=(?:[\\p{L}\\w .+-]|%3A)++(?:/|$))++");
 
     private final Endpoint endpoint;
     private final TTransport transport;
@@ -64,6 +73,25 @@ final class MetastoreConnection implements BoundedPool.Member {
                 self -> requireNonNull(
                         client.get_table_objects_by_name_req(request).getTables()),
                 self -> client.get_table_objects_by_name(database, names));
+    }
+
+    /**
+     * Those of the partitions that exist. Some metastore databases answer a list of names by reading every partition
+     * of the table, while all find a single one by its index; so a few are asked for one by one.
+     */
+    List<Partition> partitions(TableName table, List<String> names) throws TException {
+        if (names.size() > FEW_PARTITIONS || !names.stream().allMatch(PLAIN_NAME.asMatchPredicate())) {
+            return client.get_partitions_by_names(table.database(), table.table(), names);
+        }
+        List<Partition> found = new ArrayList<>();
+        for (String name : new TreeSet<>(names)) {
+            try {
+                found.add(client.get_partition_by_name(table.database(), table.table(), name));
+            } catch (NoSuchObjectException e) {
+                // A new partition.
+            }
+        }
+        return found;
     }
 
     void alterPartitions(TableName table, List<Partition> partitions, EnvironmentContext context) throws TException {

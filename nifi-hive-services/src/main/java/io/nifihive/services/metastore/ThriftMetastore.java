@@ -90,10 +90,7 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         ThriftObjects objects = new ThriftObjects();
         List<Partition> found = new ArrayList<>();
         for (List<String> batch : batches(names)) {
-            calls.call(
-                            "look up partitions of " + table,
-                            connection ->
-                                    connection.client().get_partitions_by_names(table.database(), table.table(), batch))
+            calls.call("look up partitions of " + table, connection -> connection.partitions(table, batch))
                     .forEach(partition -> found.add(objects.partition(partition)));
         }
         return found;
@@ -145,7 +142,7 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         });
         for (List<String> batch : batches(partitionNames)) {
             calls.call(doing, connection -> {
-                var stale = connection.client().get_partitions_by_names(table.database(), table.table(), batch).stream()
+                var stale = connection.partitions(table, batch).stream()
                         .filter(partition -> removeStatistics(partition.getParameters()))
                         .toList();
                 if (!stale.isEmpty()) {

@@ -60,7 +60,12 @@ final class HashedDictionary implements Dictionary {
 
     private int compare(int one, int other) {
         return Arrays.compareUnsigned(
-                bytes(), values.start(one), values.start(one + 1), bytes(), values.start(other), values.start(other + 1));
+                bytes(),
+                values.start(one),
+                values.start(one + 1),
+                bytes(),
+                values.start(other),
+                values.start(other + 1));
     }
 
     private byte[] bytes() {

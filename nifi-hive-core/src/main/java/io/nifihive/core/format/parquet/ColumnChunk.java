@@ -1,7 +1,7 @@
 package io.nifihive.core.format.parquet;
-import io.nifihive.core.format.encoding.ValueDictionary;
-import io.nifihive.core.format.encoding.PageBuffer;
 
+import io.nifihive.core.format.encoding.PageBuffer;
+import io.nifihive.core.format.encoding.ValueDictionary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

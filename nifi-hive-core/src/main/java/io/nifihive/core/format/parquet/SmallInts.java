@@ -1,6 +1,6 @@
 package io.nifihive.core.format.parquet;
-import io.nifihive.core.format.encoding.PageBuffer;
 
+import io.nifihive.core.format.encoding.PageBuffer;
 import java.util.Arrays;
 
 /** The levels or dictionary ids of a page, and Parquet's mix of runs and packed bits for them. */

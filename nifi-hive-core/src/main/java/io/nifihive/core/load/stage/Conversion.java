@@ -85,11 +85,11 @@ final class Conversion {
             try {
                 @Nullable Object[] values = current.map(record);
                 pending.add(new Routed(position, record, values, route(values)));
-                weight += RowCodec.weight(values);
             } catch (DirtyValueException e) {
                 pending.add(new Dirty(position, record, e));
-                weight += RowCodec.weight(record.getValues());
             }
+            // The whole record is held in case it is rejected, with the fields that no column takes.
+            weight += Footprint.of(record);
         }
         Batch last = check(pending);
         if (rules.part() == null && rules.dirtyLimit().isPassed(rejected, good + rejected)) {

@@ -38,7 +38,6 @@ final class RowCodec {
     private static final int LIST = 14;
     private static final int MAP = 15;
     private static final int STRUCT = 16;
-    private static final int SMALL_VALUE_BYTES = 32;
 
     private RowCodec() {}
 
@@ -100,29 +99,6 @@ final class RowCodec {
             case STRUCT -> all(in);
             default -> throw new IOException("unknown value tag " + tag);
         };
-    }
-
-    /** About how much heap a value takes. */
-    static long weight(@Nullable Object value) {
-        if (value instanceof String text) {
-            return SMALL_VALUE_BYTES + text.length();
-        }
-        long weight = SMALL_VALUE_BYTES;
-        if (value instanceof Object[] struct) {
-            for (Object field : struct) {
-                weight += weight(field);
-            }
-        } else if (value instanceof byte[] binary) {
-            weight += binary.length;
-        } else if (value instanceof Number || value instanceof LocalDate) {
-            // Spares the common values the two checks for an interface below, which are slow.
-            return weight;
-        } else if (value instanceof List<?> list) {
-            weight += weight(list.toArray());
-        } else if (value instanceof Map<?, ?> map) {
-            weight += weight(map.keySet().toArray()) + weight(map.values().toArray());
-        }
-        return weight;
     }
 
     private static DataOutput tag(DataOutput out, int tag) throws IOException {

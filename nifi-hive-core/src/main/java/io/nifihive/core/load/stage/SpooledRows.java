@@ -70,7 +70,7 @@ public final class SpooledRows implements RowSource {
                 }
                 if (RowCodec.read(in) instanceof Object[] row) {
                     rows.add(fit.apply(row));
-                    weight += RowCodec.weight(row);
+                    weight += Footprint.of(row);
                 } else {
                     close();
                 }

@@ -1,8 +1,8 @@
 package io.nifihive.core.format.parquet;
-import io.nifihive.core.format.encoding.PageBuffer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nifihive.core.format.encoding.PageBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Random;
