@@ -2,7 +2,6 @@ package io.nifihive.bench;
 
 import io.nifihive.api.Table;
 import io.nifihive.core.hadoop.Cluster;
-import io.nifihive.it.Runners;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.nifi.util.TestRunner;
 
 /** How time and memory grow. Each ratio is 1 when the large case costs what the small one promises. */
 final class ScaleBench {
+    private static final int SMALL_LOADS = 20;
     private static final String PARTITIONED =
             " (id bigint, amount decimal(12,2), label string) PARTITIONED BY (part int) STORED AS ORC";
 
@@ -22,26 +21,30 @@ final class ScaleBench {
     /** Twenty million rows in one FlowFile, against ten times the time of two million. */
     static void rows(Run run) throws Exception {
         HiveTables tables = new HiveTables(run);
+        rows(run, tables, "scale-rows", "parquet");
+        rows(run, tables, "scale-rows-orc", "orc");
+    }
+
+    private static void rows(Run run, HiveTables tables, String line, String format) throws Exception {
+        if (!run.wants(line)) {
+            return;
+        }
         Dataset small = Dataset.events(Run.size(2_000_000), 100);
-        tables.execute(
-                "CREATE TABLE few_rows (" + small.declaration() + ") STORED AS PARQUET",
-                "CREATE TABLE many_rows LIKE few_rows");
-        tables.load("few_rows", small);
-        long few = tables.load("few_rows", small);
-        long many = tables.load("many_rows", Dataset.events(Run.size(20_000_000), 100));
-        requireEvents(tables, "many_rows", Run.size(20_000_000));
-        run.report("scale-rows", few * 10, many);
+        String columns = " (" + small.declaration() + ") STORED AS " + format;
+        tables.execute("CREATE TABLE few_" + format + columns, "CREATE TABLE many_" + format + columns);
+        long few = Stopwatch.best(3, () -> tables.load("few_" + format, small))[0];
+        long many = tables.load("many_" + format, Dataset.events(Run.size(20_000_000), 100));
+        requireEvents(tables, "many_" + format, Run.size(20_000_000));
+        run.report(line, few * 10, many);
     }
 
     static void partitions(Run run) throws Exception {
         HiveTables tables = new HiveTables(run);
         if (run.wants("scale-partitions")) {
             unsorted(run, tables);
-            tooManyPartitions(run, tables);
         }
         if (run.wants("scale-table")) {
-            long few = intoTableOf(tables, 20);
-            run.report("scale-table", few, intoTableOf(tables, Run.size(20_000)));
+            smallLoads(run, tables);
         }
     }
 
@@ -62,26 +65,20 @@ final class ScaleBench {
         run.report("scale-partitions", one, spread);
     }
 
-    private static void tooManyPartitions(Run run, HiveTables tables) throws Exception {
-        Dataset data = Dataset.events(Run.size(5_000_000), 1_000_000);
-        TestRunner runner = tables.writer("one_part");
-        runner.setProperty(
-                "Record Reader",
-                Runners.recordReader(runner, data.schema(), () -> data.records().iterator()));
-        runner.enqueue("");
-        long time = Stopwatch.wallTime(runner::run);
-        runner.assertAllFlowFilesTransferred("failure", 1);
-        Run.check(
-                runner.getFlowFilesForRelationship("failure")
-                        .getFirst()
-                        .getAttribute("hive.error")
-                        .contains("Maximum Partitions Per Load"),
-                "The limit is not named");
-        run.note("scale-partitions", "a load of a million partitions was refused after %,d ms", time / 1_000_000);
+    /** A small load into five partitions of a table that has 20,000, against one that has 20. */
+    private static void smallLoads(Run run, HiveTables tables) throws Exception {
+        String few = tableOf(tables, 20);
+        String many = tableOf(tables, Run.size(20_000));
+        Dataset data = Dataset.events(1000, 5);
+        long[] times = Stopwatch.best(SMALL_LOADS, () -> tables.load(few, data), () -> tables.load(many, data));
+        for (String table : List.of(few, many)) {
+            String rows = tables.value("SELECT count(*) FROM " + table + " WHERE part IN (0, 1, 2, 3, 4)");
+            Run.check(Long.parseLong(rows) == 1000L * Run.size(SMALL_LOADS), "Rows are missing");
+        }
+        run.report("scale-table", times[0], times[1]);
     }
 
-    /** The best time of a small load into five partitions of a table that has this many. */
-    private static long intoTableOf(HiveTables tables, int partitions) throws Exception {
+    private static String tableOf(HiveTables tables, int partitions) {
         String name = "parts_" + partitions;
         tables.execute("CREATE TABLE " + name + PARTITIONED);
         Table table = tables.describe(name);
@@ -94,15 +91,7 @@ final class ScaleBench {
                                 .collect(Collectors.toMap(
                                         part -> List.of(part.toString()),
                                         part -> table.storage().location() + "/part=" + part)));
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < 15; round++) {
-            best = Math.min(best, tables.load(name, Dataset.events(1000, 5)));
-        }
-        Run.check(
-                tables.value("SELECT count(*) FROM " + name + " WHERE part IN (0, 1, 2, 3, 4)")
-                        .equals("15000"),
-                "Rows are missing");
-        return best;
+        return name;
     }
 
     private static void requireEvents(HiveTables tables, String table, long rows) throws Exception {

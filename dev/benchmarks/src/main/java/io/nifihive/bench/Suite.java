@@ -19,8 +19,9 @@ enum Suite {
     HIVE_INSERT("2g", true, CsvBench::hive, "hive-insert"),
     SMALL_FLOWFILES("2g", true, SmallFlowFilesBench::run, "small-flowfiles"),
     READERS("2g", true, ReaderBench::run, "jdbc-read", "file-read"),
-    ROWS("512m", true, ScaleBench::rows, "scale-rows"),
-    PARTITIONS("1g", true, ScaleBench::partitions, "scale-partitions", "scale-table");
+    ROWS("512m", true, ScaleBench::rows, "scale-rows", "scale-rows-orc"),
+    PARTITIONS("1g", true, ScaleBench::partitions, "scale-partitions", "scale-table"),
+    LIMITS("512m", true, LimitBench::run, "scale-limits");
 
     interface Body {
         void run(Run run) throws Exception;

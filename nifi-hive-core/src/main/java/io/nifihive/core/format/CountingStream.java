@@ -1,15 +1,23 @@
 package io.nifihive.core.format;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** A file's stream, which knows how much went through it. */
 public final class CountingStream extends org.apache.parquet.io.PositionOutputStream {
     private final OutputStream out;
+    private final Closeable closing;
     private long position;
 
     public CountingStream(OutputStream out) {
+        this(out, out);
+    }
+
+    /** @param closing what {@link #close} does in place of closing the stream */
+    public CountingStream(OutputStream out, Closeable closing) {
         this.out = out;
+        this.closing = closing;
     }
 
     @Override
@@ -31,6 +39,6 @@ public final class CountingStream extends org.apache.parquet.io.PositionOutputSt
 
     @Override
     public void close() throws IOException {
-        out.close();
+        closing.close();
     }
 }

@@ -80,16 +80,20 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
 
     @Override
     public List<String> partitionNames(TableName table) {
+        return partitionNames(table, (short) -1);
+    }
+
+    private List<String> partitionNames(TableName table, short most) {
         return calls.call(
                 "list the partitions of " + table,
-                connection -> connection.client().get_partition_names(table.database(), table.table(), (short) -1));
+                connection -> connection.client().get_partition_names(table.database(), table.table(), most));
     }
 
     @Override
     public List<Partition> findPartitions(TableName table, Collection<String> names) {
         ThriftObjects objects = new ThriftObjects();
         List<Partition> found = new ArrayList<>();
-        for (List<String> batch : batches(names)) {
+        for (List<String> batch : batches(possiblyExisting(table, names))) {
             calls.call("look up partitions of " + table, connection -> connection.partitions(table, batch))
                     .forEach(partition -> found.add(objects.partition(partition)));
         }
@@ -151,6 +155,16 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
                 return stale;
             });
         }
+    }
+
+    /** A load into a table with fewer partitions than it brings need not ask for each of its new ones. */
+    private Collection<String> possiblyExisting(TableName table, Collection<String> names) {
+        if (names.size() <= BATCH_SIZE) {
+            return names;
+        }
+        short most = (short) Math.min(names.size(), Short.MAX_VALUE);
+        Set<String> first = Set.copyOf(partitionNames(table, most));
+        return first.size() < most ? names.stream().filter(first::contains).toList() : names;
     }
 
     private static boolean removeStatistics(@Nullable Map<String, String> parameters) {

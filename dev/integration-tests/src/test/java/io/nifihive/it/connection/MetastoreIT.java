@@ -3,6 +3,7 @@ package io.nifihive.it.connection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nifihive.api.Metastore;
+import io.nifihive.api.Partition;
 import io.nifihive.api.Table;
 import io.nifihive.api.TableName;
 import io.nifihive.it.TestHive;
@@ -11,6 +12,9 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +54,30 @@ class MetastoreIT {
         metastore.dropPartitions(name, names);
         assertThat(hive.column("SHOW PARTITIONS " + name)).isEmpty();
         assertThat(hive.fileSystem().exists(new Path(folder))).isTrue();
+    }
+
+    /** The metastore is asked in another way for a few names, for some, and for more than the table has. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 20, 400})
+    void partitionsAreFoundAmongAnyNumberOfAbsentOnes(int absent) {
+        hive.execute("CREATE TABLE " + name + " (a INT) PARTITIONED BY (at STRING, city STRING)");
+        String folder = metastore.findTable(name).orElseThrow().storage().location();
+        List<List<String>> present = List.of(
+                List.of("2024-03-01 10:00:00.5", "São Paulo"),
+                List.of("-007", "__HIVE_DEFAULT_PARTITION__"),
+                List.of("a+b", "深圳"));
+        metastore.addPartitions(
+                name,
+                present.stream()
+                        .collect(Collectors.toMap(values -> values, values -> folder + "/" + present.indexOf(values))));
+        List<String> names = Stream.concat(
+                        metastore.partitionNames(name).stream(),
+                        IntStream.range(0, absent).mapToObj(i -> "at=" + i + "/city=none"))
+                .toList();
+
+        assertThat(metastore.findPartitions(name, names))
+                .extracting(Partition::values)
+                .containsExactlyInAnyOrderElementsOf(present);
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import io.nifihive.api.MemoryBudget;
 import io.nifihive.core.commit.StagedFile;
 import io.nifihive.core.commit.Work;
 import io.nifihive.core.hadoop.Faults;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,17 +54,20 @@ final class FileSink implements AutoCloseable {
     /** @param mandatory routes that get a file even if they got no rows */
     List<StagedFile> finish(Collection<Route> mandatory) {
         List<StagedFile> files = new ArrayList<>();
-        try {
+        try (Handover closing = Handover.forClosing()) {
             for (Route route : mandatory) {
                 if (!writers.containsKey(route) && !spill.holds(route)) {
                     open(route).touch();
                 }
             }
-            finishOpen(files);
+            boolean several = writers.size() + spill.routes().size() > 1;
+            RouteWriter.Closer closer = file -> closing.run(() -> close(file), several);
+            finishOpen(files, closer);
             for (Route route : spill.routes()) {
                 spill.drain(route, open(route));
-                finishOpen(files);
+                finishOpen(files, closer);
             }
+            closing.flush();
             return files;
         } catch (IOException e) {
             throw failure(e);
@@ -77,9 +81,17 @@ final class FileSink implements AutoCloseable {
         share.close();
     }
 
-    private void finishOpen(List<StagedFile> files) throws IOException {
+    private void close(Closeable file) {
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void finishOpen(List<StagedFile> files, RouteWriter.Closer closer) throws IOException {
         for (RouteWriter writer : writers.values()) {
-            files.addAll(writer.finish());
+            files.addAll(writer.finish(closer));
         }
         writers.clear();
     }

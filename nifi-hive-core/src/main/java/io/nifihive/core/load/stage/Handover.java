@@ -11,45 +11,60 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets encoding overlap reading: batches go to a second thread, a few at a time. The thread starts with the first batch
- * that is followed by more of its FlowFile, so small loads never pay for it, and it ends with {@link #close}.
+ * Gives steps of writing to other threads, a few at a time, so that the task's own thread can go on. The threads start
+ * with the first step that is followed by more, so small loads never pay for them, and they end with {@link #close}.
  */
 final class Handover implements AutoCloseable {
-    private static final int BATCHES_UNDER_WAY = 4;
-
-    private final FileSink sink;
+    private final String role;
+    private final int threads;
+    private final int mostUnderWay;
     private final Deque<Future<?>> underWay = new ArrayDeque<>();
-    private @Nullable ExecutorService encoder;
+    private @Nullable ExecutorService executor;
 
-    Handover(FileSink sink) {
-        this.sink = sink;
+    private Handover(String role, int threads, int mostUnderWay) {
+        this.role = role;
+        this.threads = threads;
+        this.mostUnderWay = mostUnderWay;
     }
 
-    void write(Batch batch, boolean moreFollows) {
-        if (encoder == null && !moreFollows) {
-            sink.write(batch);
+    /** For batches, which are encoded in their order while the next are read. */
+    static Handover forEncoding() {
+        return new Handover("encoder", 1, 4);
+    }
+
+    /** For files, whose closing is a wait for the DataNodes and the NameNode. */
+    static Handover forClosing() {
+        return new Handover("closer", 8, 8);
+    }
+
+    /** Throws what went wrong with an earlier step, if that is known by now. */
+    void run(Runnable step, boolean moreFollows) {
+        if (executor == null && !moreFollows) {
+            step.run();
             return;
         }
-        if (encoder == null) {
-            encoder = Executors.newSingleThreadExecutor(Thread.ofPlatform()
-                    .name(Thread.currentThread().getName() + " encoder")
-                    .daemon()
-                    .factory());
+        if (executor == null) {
+            executor = Executors.newFixedThreadPool(
+                    threads,
+                    Thread.ofPlatform()
+                            .name(Thread.currentThread().getName() + " " + role)
+                            .daemon()
+                            .factory());
         }
-        awaitAllBut(BATCHES_UNDER_WAY - 1);
-        underWay.add(encoder.submit(() -> sink.write(batch)));
+        awaitAllBut(mostUnderWay - 1);
+        underWay.add(executor.submit(step));
     }
 
-    /** Returns once every batch is in the sink, or throws what went wrong with one. */
+    /** Returns once every step is done, or throws what went wrong with one. */
     void flush() {
         awaitAllBut(0);
     }
 
+    /** Waits for the steps under way, whose failures no longer matter. */
     @Override
     public void close() {
-        underWay.forEach(batch -> batch.cancel(false));
-        if (encoder != null) {
-            encoder.close();
+        if (executor != null) {
+            executor.close();
         }
     }
 

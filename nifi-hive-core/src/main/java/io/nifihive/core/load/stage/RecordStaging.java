@@ -135,7 +135,7 @@ public final class RecordStaging implements Staging {
     private final class Attempt implements AutoCloseable {
         private final Map<String, HiveException> failures;
         private final FileSink sink;
-        private final Handover handover;
+        private final Handover encoder = Handover.forEncoding();
         private final List<Entry.Source> sources = new ArrayList<>();
         private final Set<String> partitions = new HashSet<>();
         private final Map<Router, Route> spools = new HashMap<>();
@@ -147,7 +147,6 @@ public final class RecordStaging implements Staging {
         Attempt(Work work, Map<String, HiveException> failures) {
             this.failures = failures;
             this.sink = new FileSink(work, spooled ? Long.MAX_VALUE : options.rollAt());
-            this.handover = new Handover(sink);
         }
 
         void add(String key) {
@@ -173,13 +172,13 @@ public final class RecordStaging implements Staging {
             if (sources.isEmpty()) {
                 return new Staged(sources, List.of(), partitions, failures);
             }
-            handover.flush();
+            encoder.flush();
             return new Staged(sources, sink.finish(mandatory), partitions, failures);
         }
 
         @Override
         public void close() {
-            handover.close();
+            encoder.close();
             sink.close();
         }
 
@@ -190,14 +189,12 @@ public final class RecordStaging implements Staging {
                 }
                 wrote = true;
                 router.mandatoryRoute().ifPresent(route -> mandatory.add(spooled ? spool(router) : route));
+                Batch routed = spooled
+                        ? new Batch(
+                                batch.rows(), Collections.nCopies(batch.rows().size(), spool(router)))
+                        : batch;
                 try {
-                    handover.write(
-                            spooled
-                                    ? new Batch(
-                                            batch.rows(),
-                                            Collections.nCopies(batch.rows().size(), spool(router)))
-                                    : batch,
-                            moreFollows);
+                    encoder.run(() -> sink.write(routed), moreFollows);
                 } catch (RuntimeException e) {
                     // The fault of the files, not of the FlowFile whose turn it was.
                     writeFailure = Faults.classify("write a file", e);

@@ -7,7 +7,9 @@ import io.nifihive.core.commit.Work;
 import io.nifihive.core.format.CountingStream;
 import io.nifihive.core.format.FileFormat;
 import io.nifihive.core.format.RowWriter;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -26,7 +28,12 @@ final class RouteWriter {
     private @Nullable OpenFile open;
     private long rows;
 
-    private record OpenFile(String path, String name, CountingStream stream, RowWriter writer) {}
+    /** Closes a file that has all its bytes, now or later. */
+    interface Closer {
+        void close(Closeable file) throws IOException;
+    }
+
+    private record OpenFile(String path, String name, OutputStream file, CountingStream stream, RowWriter writer) {}
 
     RouteWriter(Work work, Route route, long maximumSize, LongSupplier memory) {
         this.work = work;
@@ -42,7 +49,7 @@ final class RouteWriter {
         rows++;
         // Often at first, since a few very large rows can fill a file.
         if ((rows % ROWS_BETWEEN_SIZE_CHECKS == 0 || Long.bitCount(rows) == 1) && writer.size() >= maximumSize) {
-            finish();
+            finish(Closeable::close);
         }
     }
 
@@ -54,9 +61,10 @@ final class RouteWriter {
     }
 
     /** Completes the open file, and gives all so far. */
-    List<StagedFile> finish() throws IOException {
+    List<StagedFile> finish(Closer closer) throws IOException {
         if (open != null) {
             open.writer().close();
+            closer.close(open.file());
             finished.add(new StagedFile(open.path(), open.stream().getPos(), route.partition(), open.name()));
             open = null;
             rows = 0;
@@ -66,7 +74,7 @@ final class RouteWriter {
 
     void abandon() {
         if (open != null) {
-            org.apache.hadoop.io.IOUtils.closeStream(open.stream());
+            org.apache.hadoop.io.IOUtils.closeStream(open.file());
             open = null;
         }
     }
@@ -75,11 +83,12 @@ final class RouteWriter {
         if (open == null) {
             int number = work.nextNumber();
             String name = route.files().name().apply(work.id(), number);
-            CountingStream stream = new CountingStream(work.create(work.path(number)));
+            OutputStream file = work.create(work.path(number));
+            CountingStream stream = new CountingStream(file, () -> {});
             try {
-                open = new OpenFile(work.path(number), name, stream, format.newWriter(stream, name, memory));
+                open = new OpenFile(work.path(number), name, file, stream, format.newWriter(stream, name, memory));
             } catch (IOException | RuntimeException e) {
-                org.apache.hadoop.io.IOUtils.closeStream(stream);
+                org.apache.hadoop.io.IOUtils.closeStream(file);
                 throw e;
             }
         }

@@ -13,6 +13,7 @@ import io.nifihive.core.commit.History;
 import io.nifihive.core.commit.LogSite;
 import io.nifihive.core.commit.Work;
 import io.nifihive.core.hadoop.Cluster;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -45,7 +46,7 @@ class SpillTest {
             for (int i = 0; i < 7; i++) {
                 RouteWriter writer = new RouteWriter(work, routes.get(i), Long.MAX_VALUE, () -> 0);
                 spill.drain(routes.get(i), writer);
-                try (RowSource rows = new SpooledRows(site, writer.finish(), columns)) {
+                try (RowSource rows = new SpooledRows(site, writer.finish(Closeable::close), columns)) {
                     assertThat(rows.next())
                             .map(row -> row[0])
                             .containsExactlyElementsOf(IntStream.iterate(i, id -> id < 3_000, id -> id + 7)

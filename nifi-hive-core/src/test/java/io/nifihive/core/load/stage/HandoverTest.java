@@ -1,0 +1,62 @@
+package io.nifihive.core.load.stage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nifihive.api.BadConfigurationException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class HandoverTest {
+    @Test
+    void aSingleStepNeedsNoThread() {
+        List<Thread> threads = new ArrayList<>();
+        try (Handover handover = Handover.forEncoding()) {
+            handover.run(() -> threads.add(Thread.currentThread()), false);
+        }
+
+        assertThat(threads).containsExactly(Thread.currentThread());
+    }
+
+    @Test
+    void batchesKeepTheirOrderAndTheReaderStaysAFewAhead() {
+        List<Integer> written = new CopyOnWriteArrayList<>();
+        try (Handover handover = Handover.forEncoding()) {
+            for (int batch = 0; batch < 2_000; batch++) {
+                int number = batch;
+                handover.run(() -> written.add(number), batch < 1_999);
+
+                assertThat(written).hasSizeGreaterThan(batch - 4);
+            }
+            handover.flush();
+
+            assertThat(written).isEqualTo(IntStream.range(0, 2_000).boxed().toList());
+        }
+    }
+
+    @Test
+    void aFailureReachesTheTaskAndNoThreadOutlivesIt() throws InterruptedException {
+        List<Thread> threads = new CopyOnWriteArrayList<>();
+        AtomicInteger done = new AtomicInteger();
+        BadConfigurationException full = new BadConfigurationException("The quota is used");
+        try (Handover handover = Handover.forClosing()) {
+            handover.run(
+                    () -> {
+                        threads.add(Thread.currentThread());
+                        throw full;
+                    },
+                    true);
+            handover.run(done::incrementAndGet, true);
+
+            assertThatThrownBy(handover::flush).isSameAs(full);
+        }
+
+        assertThat(done).hasValue(1);
+        assertThat(threads.getFirst().join(Duration.ofMinutes(1))).isTrue();
+    }
+}
