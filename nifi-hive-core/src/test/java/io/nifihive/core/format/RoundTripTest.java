@@ -99,6 +99,20 @@ class RoundTripTest {
                 .hasMessageContaining("'n' is array<int> in the table, but int in the file");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"ORC", "PARQUET"})
+    void keepsApartTheStringsThatShareAHash(StorageFormat format) throws IOException {
+        List<Object[]> rows = new Random(1)
+                .ints(3_000, 128, 256)
+                .mapToObj(bits -> new Object[] {
+                    Integer.toBinaryString(bits).replace("0", "Aa").replace("1", "BB")
+                })
+                .toList();
+
+        assertThat(show(Tables.roundTrip(Tables.of(format, "s string", Map.of()), FormatOptions.defaults(), rows)))
+                .isEqualTo(show(rows));
+    }
+
     @Test
     void readsEveryMemberOfAJoinedArchive() throws IOException {
         Table table = Tables.of(StorageFormat.TEXT, "n int", Map.of());

@@ -9,6 +9,7 @@ import io.nifihive.services.pool.BoundedPool;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -80,18 +82,41 @@ final class MetastoreConnection implements BoundedPool.Member {
      * of the table, while all find a single one by its index; so a few are asked for one by one.
      */
     List<Partition> partitions(TableName table, List<String> names) throws TException {
-        if (names.size() > FEW_PARTITIONS || !names.stream().allMatch(PLAIN_NAME.asMatchPredicate())) {
-            return client.get_partitions_by_names(table.database(), table.table(), names);
-        }
-        List<Partition> found = new ArrayList<>();
-        for (String name : new TreeSet<>(names)) {
-            try {
-                found.add(client.get_partition_by_name(table.database(), table.table(), name));
-            } catch (NoSuchObjectException e) {
-                // A new partition.
+        if (names.size() <= FEW_PARTITIONS && names.stream().allMatch(PLAIN_NAME.asMatchPredicate())) {
+            Optional<List<Partition>> found = oneByOne(table, new TreeSet<>(names));
+            if (found.isPresent()) {
+                return found.get();
             }
         }
-        return found;
+        return client.get_partitions_by_names(table.database(), table.table(), names);
+    }
+
+    /**
+     * Empty if an answer may be another partition's. A database that ignores letter case or trailing spaces finds such
+     * a one, which Hive 1.2 passes off as the one asked for, and later versions fail on.
+     */
+    private Optional<List<Partition>> oneByOne(TableName table, Set<String> names) throws TException {
+        List<Partition> found = new ArrayList<>();
+        boolean absent = false;
+        for (String name : names) {
+            try {
+                Partition partition = client.get_partition_by_name(table.database(), table.table(), name);
+                if (partition.getSd() == null
+                        || !String.valueOf(partition.getSd().getLocation()).endsWith("/" + name)) {
+                    return Optional.empty();
+                }
+                found.add(partition);
+            } catch (NoSuchObjectException e) {
+                absent = true;
+            } catch (MetaException e) {
+                return Optional.empty();
+            }
+        }
+        if (absent) {
+            // Fails if it is the table that is absent.
+            table(table);
+        }
+        return Optional.of(found);
     }
 
     void alterPartitions(TableName table, List<Partition> partitions, EnvironmentContext context) throws TException {

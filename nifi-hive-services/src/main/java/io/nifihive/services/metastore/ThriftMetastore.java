@@ -164,7 +164,10 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         }
         short most = (short) Math.min(names.size(), Short.MAX_VALUE);
         Set<String> first = Set.copyOf(partitionNames(table, most));
-        return first.size() < most ? names.stream().filter(first::contains).toList() : names;
+        // A table that is gone lists no partitions either, and looking them up is what says so.
+        boolean whole =
+                first.size() < most && (!first.isEmpty() || findTable(table).isPresent());
+        return whole ? names.stream().filter(first::contains).toList() : names;
     }
 
     private static boolean removeStatistics(@Nullable Map<String, String> parameters) {

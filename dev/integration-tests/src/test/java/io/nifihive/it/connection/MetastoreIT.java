@@ -1,11 +1,14 @@
 package io.nifihive.it.connection;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nifihive.api.BadConfigurationException;
 import io.nifihive.api.Metastore;
 import io.nifihive.api.Partition;
 import io.nifihive.api.Table;
 import io.nifihive.api.TableName;
+import io.nifihive.core.table.PartitionNames;
 import io.nifihive.it.TestHive;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -61,7 +64,8 @@ class MetastoreIT {
     @ValueSource(ints = {0, 1, 20, 400})
     void partitionsAreFoundAmongAnyNumberOfAbsentOnes(int absent) {
         hive.execute("CREATE TABLE " + name + " (a INT) PARTITIONED BY (at STRING, city STRING)");
-        String folder = metastore.findTable(name).orElseThrow().storage().location();
+        Table table = metastore.findTable(name).orElseThrow();
+        String folder = table.storage().location();
         List<List<String>> present = List.of(
                 List.of("2024-03-01 10:00:00.5", "São Paulo"),
                 List.of("-007", "__HIVE_DEFAULT_PARTITION__"),
@@ -69,7 +73,9 @@ class MetastoreIT {
         metastore.addPartitions(
                 name,
                 present.stream()
-                        .collect(Collectors.toMap(values -> values, values -> folder + "/" + present.indexOf(values))));
+                        .collect(Collectors.toMap(
+                                values -> values,
+                                values -> folder + "/" + PartitionNames.name(table.partitionKeys(), values))));
         List<String> names = Stream.concat(
                         metastore.partitionNames(name).stream(),
                         IntStream.range(0, absent).mapToObj(i -> "at=" + i + "/city=none"))
@@ -78,6 +84,24 @@ class MetastoreIT {
         assertThat(metastore.findPartitions(name, names))
                 .extracting(Partition::values)
                 .containsExactlyInAnyOrderElementsOf(present);
+    }
+
+    @Test
+    void aPartitionIsNotTakenForOneThatTheDatabaseCannotTellFromIt() {
+        hive.execute(
+                "CREATE TABLE " + name + " (a INT) PARTITIONED BY (city STRING)",
+                "ALTER TABLE " + name + " ADD PARTITION (city='a')");
+
+        assertThat(metastore.findPartitions(name, List.of("city=a ")))
+                .extracting(Partition::values)
+                .doesNotContain(List.of("a "));
+    }
+
+    @Test
+    void aDroppedTableIsNotOneWithoutPartitions() {
+        assertThatThrownBy(() -> metastore.findPartitions(name, List.of("city=a")))
+                .isInstanceOf(BadConfigurationException.class)
+                .hasMessageContaining(name.table());
     }
 
     @ParameterizedTest

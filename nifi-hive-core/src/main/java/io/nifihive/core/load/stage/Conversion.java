@@ -85,6 +85,7 @@ final class Conversion {
             try {
                 @Nullable Object[] values = current.map(record);
                 pending.add(new Routed(position, record, values, route(values)));
+                weight += Footprint.of(values);
             } catch (DirtyValueException e) {
                 pending.add(new Dirty(position, record, e));
             }

@@ -14,6 +14,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.io.IOUtils;
 
 /** Writes rows to the files of their routes, within this load's share of the heap. Closing it early abandons them. */
 final class FileSink implements AutoCloseable {
@@ -25,6 +28,7 @@ final class FileSink implements AutoCloseable {
     private final MemoryBudget.Share share = MemoryBudget.shared().join();
     private final Map<Route, RouteWriter> writers = new LinkedHashMap<>();
     private final Spill spill = new Spill(() -> share.bytes() / 4);
+    private final Set<Closeable> unclosed = ConcurrentHashMap.newKeySet();
     private long reserved;
 
     FileSink(Work work, long maximumFileSize) {
@@ -61,7 +65,10 @@ final class FileSink implements AutoCloseable {
                 }
             }
             boolean several = writers.size() + spill.routes().size() > 1;
-            RouteWriter.Closer closer = file -> closing.run(() -> close(file), several);
+            RouteWriter.Closer closer = file -> {
+                unclosed.add(file);
+                closing.run(() -> close(file), several);
+            };
             finishOpen(files, closer);
             for (Route route : spill.routes()) {
                 spill.drain(route, open(route));
@@ -77,12 +84,14 @@ final class FileSink implements AutoCloseable {
     @Override
     public void close() {
         writers.values().forEach(RouteWriter::abandon);
-        org.apache.hadoop.io.IOUtils.closeStream(spill);
+        unclosed.forEach(IOUtils::closeStream);
+        IOUtils.closeStream(spill);
         share.close();
     }
 
     private void close(Closeable file) {
         try {
+            unclosed.remove(file);
             file.close();
         } catch (IOException e) {
             throw failure(e);

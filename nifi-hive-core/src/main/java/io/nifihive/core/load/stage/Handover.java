@@ -60,9 +60,10 @@ final class Handover implements AutoCloseable {
         awaitAllBut(0);
     }
 
-    /** Waits for the steps under way, whose failures no longer matter. */
+    /** Drops the steps that have not started, and waits for the others. */
     @Override
     public void close() {
+        underWay.forEach(step -> step.cancel(false));
         if (executor != null) {
             executor.close();
         }

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +41,6 @@ class HandoverTest {
     @Test
     void aFailureReachesTheTaskAndNoThreadOutlivesIt() throws InterruptedException {
         List<Thread> threads = new CopyOnWriteArrayList<>();
-        AtomicInteger done = new AtomicInteger();
         BadConfigurationException full = new BadConfigurationException("The quota is used");
         try (Handover handover = Handover.forClosing()) {
             handover.run(
@@ -51,12 +49,10 @@ class HandoverTest {
                         throw full;
                     },
                     true);
-            handover.run(done::incrementAndGet, true);
 
             assertThatThrownBy(handover::flush).isSameAs(full);
         }
 
-        assertThat(done).hasValue(1);
         assertThat(threads.getFirst().join(Duration.ofMinutes(1))).isTrue();
     }
 }
