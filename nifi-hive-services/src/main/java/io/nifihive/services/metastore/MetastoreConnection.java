@@ -3,6 +3,7 @@ package io.nifihive.services.metastore;
 import static java.util.Objects.requireNonNull;
 
 import io.nifihive.api.TableName;
+import io.nifihive.core.table.PartitionNames;
 import io.nifihive.services.metastore.MetastoreCalls.Call;
 import io.nifihive.services.metastore.MetastoreEndpoints.Endpoint;
 import io.nifihive.services.pool.BoundedPool;
@@ -100,7 +101,10 @@ final class MetastoreConnection implements BoundedPool.Member {
         boolean absent = false;
         for (String name : names) {
             try {
-                Partition partition = client.get_partition_by_name(table.database(), table.table(), name);
+                // Not get_partition or get_partition_by_name: when those fail, Hive 2 and 3 leave a transaction open,
+                // and every later change on the connection is answered as done but never committed.
+                Partition partition = client.get_partition_with_auth(
+                        table.database(), table.table(), PartitionNames.values(name), "", List.of());
                 if (partition.getSd() == null
                         || !String.valueOf(partition.getSd().getLocation()).endsWith("/" + name)) {
                     return Optional.empty();

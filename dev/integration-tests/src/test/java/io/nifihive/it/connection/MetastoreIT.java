@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -95,6 +97,21 @@ class MetastoreIT {
         assertThat(metastore.findPartitions(name, List.of("city=a ")))
                 .extracting(Partition::values)
                 .doesNotContain(List.of("a "));
+    }
+
+    /** The time limit is for a failure: Hive waits minutes for the locks of a transaction that was left open. */
+    @Test
+    @Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
+    void aPartitionAddedAfterALookupThatTheMetastoreFailsOnIsCommitted() {
+        hive.execute(
+                "CREATE TABLE " + name + " (a INT) PARTITIONED BY (city STRING)",
+                "ALTER TABLE " + name + " ADD PARTITION (city='a')");
+        String folder = metastore.findTable(name).orElseThrow().storage().location();
+
+        metastore.findPartitions(name, List.of("city=a "));
+        metastore.addPartitions(name, Map.of(List.of("b"), folder + "/city=b"));
+
+        assertThat(hive.column("SHOW PARTITIONS " + name)).containsExactly("city=a", "city=b");
     }
 
     @Test
